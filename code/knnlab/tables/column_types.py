@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pandas as pd
 
-from knnlab.tables.numbers import MARKS, Cell, number
+from knnlab.tables.numbers import MARKS, Cell, as_numbers
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "?", "-", ".")
 # As a number, such a code would lose its leading zeros or its last digits.
@@ -29,7 +29,7 @@ class Column:
         self.name, self.cells = name, cells
         self.codes, distinct = cells.factorize()
         self.distinct = distinct.to_numpy(dtype=object)
-        self.readings = {m: np.array([number(c, m) for c in self.distinct], float) for m in MARKS}
+        self.readings = {mark: as_numbers(self.distinct, mark) for mark in MARKS}
         dot, comma = (~np.isnan(self.readings[mark]) for mark in MARKS)
         self.absent = self._among(missing, is_number=dot | comma)
         self.numeric = (dot | comma) & ~self.absent
@@ -45,7 +45,7 @@ class Column:
         found = np.zeros(len(self.distinct), bool)
         found[~is_number] = [cell.casefold() in words for cell in self.distinct[~is_number]]
         for mark in MARKS:  # So that -999 also finds -999.0.
-            found |= np.isin(self.readings[mark], [number(word, mark) for word in missing])
+            found |= np.isin(self.readings[mark], as_numbers(missing, mark))
         return found
 
     def _looks_like_text(self) -> bool:
@@ -56,7 +56,7 @@ class Column:
         if not numberlike or word_counts.sum() - decorated > numberlike:
             return True
         numbers = self.distinct[self.numeric]
-        if any(isinstance(cell, str) and DIGIT_CODE.fullmatch(cell) for cell in numbers):
+        if any(map(DIGIT_CODE.fullmatch, [cell for cell in numbers if isinstance(cell, str)])):
             return True
         codes = sum(n for word, n in zip(words, word_counts) if LETTER_CODE.fullmatch(word))
         return 2 * codes > word_counts.sum() and all(str(cell).isdigit() for cell in numbers)
@@ -104,7 +104,7 @@ def decimal_marks(
 
 def _unclear_marks(unclear: dict[str, str], decimal: str | Mapping[str, str] | None) -> str:
     name, cell = next(iter(unclear.items()))
-    as_dot, as_comma = (f"{number(cell, mark):.15g}" for mark in MARKS)
+    as_dot, as_comma = (f"{as_numbers([cell], mark)[0]:.15g}" for mark in MARKS)
     message = (
         f"The decimal mark is unclear: see {cell} in column {name!r}. "
         f'Pass decimal="." if that is {as_dot}, or decimal="," if it is {as_comma}.'

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
+import numpy as np
 import pandas as pd
 
 from knnlab.tables.numbers import Cell, Rows, is_number
@@ -36,22 +37,24 @@ def first_full_line(rows: Rows) -> int:
 def refuse_example_as_header(rows: Rows, header: int) -> None:
     """Names are not numbers, and do not come up again in their own columns."""
     names = rows[header]
-    below = [(line, cells) for line, cells in rows.items() if line > header and cells != names]
+    below = [line for line, cells in rows.items() if line > header and cells != names]
+    distinct = set(names) - {""}
     if numbers := [cell for cell in names if is_number(cell)]:
         sign = f"holds the number {numbers[0]}"
     else:
         repeats = (
             f"its {name!r} comes again on line {line}"
-            for line, cells in below
-            for name, cell in zip(names, cells)
+            for line in below
+            if not distinct.isdisjoint(rows[line])
+            for name, cell in zip(names, rows[line])
             if name == cell != ""
         )
         sign = next(repeats, "")
     if not sign:
         return
     advice = f"{ADVICE_FOR_NO_HEADER}. If these are the names, pass header={header}."
-    if below and not any(map(is_number, below[0][1])):
-        advice += f" If the line is a title, pass header={below[0][0]}."
+    if below and not any(map(is_number, rows[below[0]])):
+        advice += f" If the line is a title, pass header={below[0]}."
     if len(next(iter(rows.values()))) == 1:
         advice += ' If the file has a single column, pass sep="".'
     raise ValueError(f"Line {header} should name the columns, but {sign}. {advice}")
@@ -73,18 +76,20 @@ def named_columns(body: Rows, names: Sequence[Cell], source: str) -> dict[str, p
         if cells == names:
             raise ValueError(f"Line {line} repeats {source}. Delete it, or add {line} to skip=.")
         is_short = len(cells) < named and line not in notes
-        if is_short or any(cell != "" for cell in cells[len(names) :]):
+        if is_short or cells[len(names) :].count("") < len(cells) - len(names):
             raise ValueError(
                 f"Line {line} has {len(cells)} fields, unlike {source}. Mend it, or, if it "
                 f"is not an example, add {line} to skip=."
             )
-    padded = (cells + [""] * (len(names) - len(cells)) for cells in body.values())
+    blanks = [""] * len(names)
+    padded = chain.from_iterable((cells + blanks)[: len(names)] for cells in body.values())
+    table = np.fromiter(padded, object).reshape(len(body), len(names))
     columns, lines = {}, pd.Index(body)
-    for place, (name, column) in enumerate(zip(map(str, names), zip(*padded)), start=1):
+    for place, (name, column) in enumerate(zip(map(str, names), table.T), start=1):
         if name in columns:
             raise ValueError(f"Two columns are named {name!r}. Rename one.")
         if name or any(cell != "" for cell in column):
-            columns[name or f"column {place}"] = pd.Series(column, lines, dtype=object)
+            columns[name or f"column {place}"] = pd.Series(column, lines, dtype=object, copy=False)
     return columns
 
 

@@ -1,7 +1,9 @@
-"""Read one cell as a number, with either decimal mark."""
+"""Read cells as numbers, with either decimal mark."""
 
 import re
-from math import nan
+from collections.abc import Iterable
+
+import numpy as np
 
 Cell = str | int | float  # A workbook stores some cells as numbers, which are never parsed.
 Rows = dict[int, list[Cell]]  # By line number.
@@ -11,8 +13,8 @@ SPACERS = " '’\u00a0\u202f"  # These can only group thousands, whichever the d
 
 
 def _pattern(mark: str, grouper: str) -> re.Pattern[str]:
-    whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouper}{SPACERS}][0-9]{{3}})+)"
-    digits = rf"(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+)(?:e[-+]?[0-9]+)?"
+    whole = rf"(?:[0-9]++|[1-9][0-9]{{0,2}}(?:[{grouper}{SPACERS}][0-9]{{3}})+)"
+    digits = rf"(?:{whole}(?:[{mark}][0-9]*+)?|[{mark}][0-9]+)(?:e[-+]?[0-9]+)?"
     return re.compile(rf"[-+−]?(?:{digits}|inf)", re.IGNORECASE)
 
 
@@ -22,11 +24,15 @@ TO_PLAIN = {
 }
 
 
-def number(cell: Cell, mark: str) -> float:
-    """Return the cell's value if `mark` is the decimal mark, or NaN if it is no such number."""
-    if not isinstance(cell, str):
-        return cell
-    return float(cell.translate(TO_PLAIN[mark])) if PATTERNS[mark].fullmatch(cell) else nan
+def as_numbers(cells: Iterable[Cell], mark: str) -> np.ndarray:
+    """Return each cell's value if `mark` is the decimal mark, or NaN if it is no such number."""
+    fits = PATTERNS[mark].fullmatch
+    texts = [
+        (cell if fits(cell) else "nan") if isinstance(cell, str) else str(cell).replace(".", mark)
+        for cell in cells
+    ]
+    # One translation of them all is several times quicker than one of each.
+    return np.array("\n".join(texts).translate(TO_PLAIN[mark]).split(), float)
 
 
 def is_number(cell: Cell) -> bool:

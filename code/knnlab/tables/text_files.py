@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import groupby, islice
+from itertools import filterfalse, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ def text_rows(path: Path, sep: str | None, encoding: str | None) -> tuple[Rows, 
     rows: Rows = {}
     try:
         for row in reader:
-            rows[reader.line_num] = [cell.strip() for cell in row]
+            rows[reader.line_num] = list(map(str.strip, row))
     except csv.Error as error:
         line = max(rows, default=0) + 1
         raise ValueError(f"Line {line} has a stray or unclosed quotation mark ({error}).") from None
@@ -54,7 +54,8 @@ def _decode(path: Path, encoding: str | None) -> str:
 
 
 def _find_encoding(data: bytes, name: str) -> str:
-    words = list(dict.fromkeys(ACCENTED_WORD.findall(data)))
+    accented = b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
+    words = list(dict.fromkeys(ACCENTED_WORD.findall(accented)))
     sample = b" ".join(words)
     known = ["utf-8", "utf-8-sig", "utf-16", *OLD_ENCODINGS]
     guesses = chardet.detect_all(
