@@ -1,40 +1,38 @@
 """Skip the search wherever a picture's vote is a foregone conclusion.
 
 Within r of a tile's center, each distance differs from the center's by at most r. So a row
-that is nearer than the (k + 1)th by 2r votes in the whole tile, and one that is farther than
+that is nearer than the kth by 2r votes in the whole tile, and one that is farther than
 the kth by 2r votes nowhere. If the rows between cannot change the winner, the tile is done.
 If they can, it is cut into smaller tiles, which look only at those rows, down to single pixels.
 """
 
 import math
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from knnlab import checks
+from knnlab.checks import check_k
 
 CUTS, MOST_FIRST_CUTS = 3, 24  # Along each side of a tile, and of the picture.
+HIGHEST_RANK_BY_MINIMUM = 6  # Beyond this, a sort is quicker.
 FEWEST_PIXELS, MOST_CLASSES = 2000, 15  # A set of classes is kept as the bits of an int16.
 MOST_PAIRS_PER_PIXEL = 30  # In one round, besides k. With more, a search is quicker.
 # Places are in float32, with the picture's size as the unit. These cover its rounding and range.
 ROUNDING, FAR = 2e-6, 1e15
 
 
-def skip_foregone_votes(model: Any, X: Any, elect: Callable[[Any], np.ndarray]) -> np.ndarray:
-    """Return `elect(X)`. If X is a picture's grid, call it only on the pixels in doubt."""
-    is_large = isinstance(X, Sized) and hasattr(model, "codes_")
-    if not (is_large and len(X) >= FEWEST_PIXELS and _has_plain_vote_in_the_plane(model)):
-        return elect(X)
-    queries, rows = checks.query_rows(model, X), model.index_.X
-    checks.check_k(model.n_neighbors, len(rows))
-    for flip in (1, -1):  # Either feature may be the one that changes first.
-        if axes := _axes(*queries.T[::flip]):
-            winners = _sure_winners(model, axes, rows[:, ::flip])
-            if len(unsure := np.flatnonzero(winners < 0)):
-                winners[unsure] = elect(checks.take_rows(X, unsure))
-            return winners
-    return elect(X)
+def skip_foregone_votes(model: Any, queries: np.ndarray, elect: Callable) -> np.ndarray:
+    """Return `elect(queries)`. On a picture's grid, call it only for the pixels in doubt."""
+    if len(queries) >= FEWEST_PIXELS and _has_plain_vote_in_the_plane(model):
+        check_k(model.n_neighbors, len(model.codes_))
+        for flip in (1, -1):  # Either feature may be the one that changes first.
+            if axes := _axes(*queries.T[::flip]):
+                winners = _sure_winners(model, axes, model.index_.X[:, ::flip])
+                if len(unsure := np.flatnonzero(winners < 0)):
+                    winners[unsure] = elect(queries[unsure])
+                return winners
+    return elect(queries)
 
 
 def _has_plain_vote_in_the_plane(model: Any) -> bool:
@@ -86,8 +84,8 @@ def _sure_leaders(
     while max(len(across), len(up)) * CUTS > MOST_FIRST_CUTS * side:
         side *= CUTS
     wide, high = (-(-len(axis) * CUTS // side) for axis in (across, up))
-    # One more row, infinitely far and of no class, pads each tile's list of rows.
-    x, y = np.append(x, np.float32(np.inf)), np.append(y, np.float32(np.inf))
+    # One more row, farther than all and of no class, pads each tile's list of rows.
+    x, y = np.append(x, np.float32(FAR)), np.append(y, np.float32(FAR))
     ballots = np.append(codes, -1) == np.arange(codes.max() + 1)[:, None]
     leaders = np.zeros((1, 1), np.int16)
     # The last axis of each array runs over the open tiles, which NumPy does fastest.
@@ -102,11 +100,8 @@ def _sure_leaders(
         squares_y, reach_y = _offsets(up, side, lines, y[rows])
         squared = (squares_y[:, None] + squares_x).reshape(-1, *rows.shape)
         is_sure, is_in_reach = _voters(squared, k - votes.sum(axis=0), math.hypot(reach_x, reach_y))
-        own, small = ballots.take(rows, axis=1)[:, None], np.min_scalar_type(len(rows))
-        fewest, most = (
-            (votes[:, None] + (own & voters).view(np.uint8).sum(2, small)).reshape(len(votes), -1)
-            for voters in (is_sure, is_in_reach)
-        )
+        own = ballots.take(rows, axis=1)
+        fewest, most = _with_votes(votes, own, is_sure), _with_votes(votes, own, is_in_reach)
         places = (lines[:, None] * leaders.shape[1] + columns).ravel()
         leaders.ravel()[places] = found = _settled(fewest, most, k)
         if side > 1:
@@ -119,29 +114,45 @@ def _sure_leaders(
     return pixels[: len(up), : len(across)].ravel()
 
 
+def _with_votes(votes: np.ndarray, ballots: np.ndarray, voters: np.ndarray) -> np.ndarray:
+    """Each class's votes in each new tile: its parent's, and those that the `voters` add."""
+    cast = (ballots[:, None] & voters).view(np.uint8)
+    added = cast.sum(axis=2, dtype=np.min_scalar_type(cast.shape[2]))
+    return (votes[:, None] + added).reshape(len(votes), -1)
+
+
 def _packed(
     in_doubt: np.ndarray, rows: np.ndarray, parents: np.ndarray, padding: int
 ) -> np.ndarray:
     """For each new tile, a column of its parent's rows that are still in doubt."""
     tile, place = np.divmod(np.flatnonzero(in_doubt), len(rows))
     counts = np.bincount(tile, minlength=len(parents))
-    packed = np.full((counts.max(initial=0) + 1, len(parents)), padding)
-    packed[np.arange(len(tile)) - (counts.cumsum() - counts)[tile], tile] = rows[
-        place, parents[tile]
-    ]
+    packed = np.full((counts.max(initial=0), len(parents)), padding)
+    depth = np.arange(len(tile)) - (counts.cumsum() - counts)[tile]
+    packed[depth, tile] = rows[place, parents[tile]]
     return packed
 
 
 def _voters(squared: np.ndarray, seats: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
     """Which rows take one of the `seats` all over a tile, and which may take one somewhere."""
-    if seats.max() == 1:  # A sure row would be the only one in reach, which settles it anyway.
-        last = beyond = np.sqrt(squared.min(axis=1, keepdims=True))
-    else:
-        ordered, tiles = np.sort(squared, axis=1), np.arange(len(seats))
-        last, beyond = (np.sqrt(ordered[:, at, tiles])[:, None] for at in (seats - 1, seats))
-    margin = 2 * reach * (1 + ROUNDING) + 2 * ROUNDING
-    is_sure = squared < (beyond * (1 - ROUNDING) - margin).clip(0) ** 2
-    return is_sure, squared <= (last * (1 + ROUNDING) + margin) ** 2
+    last = np.sqrt(_ranked(squared, seats - 1))
+    error = ROUNDING + squared.shape[1] * 2.0**-22  # The second part covers the marks.
+    margin = 2 * (reach + ROUNDING) * (1 + error) + last * error
+    return squared < (last - margin).clip(0) ** 2, squared <= (last + margin) ** 2
+
+
+def _ranked(squared: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+    """Each tile's square of that rank, counted from 0. The squares' last bits may be marked."""
+    if ranks.max() > HIGHEST_RANK_BY_MINIMUM:
+        return np.sort(squared, axis=1)[:, ranks, np.arange(len(ranks))][:, None]
+    keys = squared.view(np.uint32)  # Floats keep their order as integers.
+    if ranks.any():  # Mark each with its place, so that no two are equal.
+        keys &= ~np.uint32(2 ** keys.shape[1].bit_length() - 1)
+        keys |= np.arange(keys.shape[1], dtype=np.uint32)[:, None]
+    found = keys.min(axis=1, keepdims=True)
+    for rank in range(ranks.max()):  # Those already found wrap around, and become the largest.
+        found += ((keys - (found + 1)).min(axis=1, keepdims=True) + 1) * (rank < ranks)
+    return found.view(np.float32)
 
 
 def _settled(fewest: np.ndarray, most: np.ndarray, k: int) -> np.ndarray:

@@ -28,7 +28,7 @@ def test_every_pixel_gets_the_plain_votes_winner(kind, rows, classes, shape):
     rng = np.random.default_rng(rows)
     X, y = KINDS[kind](rng, (rows, 2)), rng.integers(classes, size=rows)
     spots = grid(X, *shape)
-    for k in {min(k, rows) for k in (1, 2, 5, 16, rows - 1, rows)}:
+    for k in {min(k, rows) for k in (1, 2, 3, 7, 8, 16, rows - 1, rows)}:
         for ties in ("nearest", "smallest"):
             predicted = kl.KNNClassifier(k, ties=ties).fit(X, y).predict(spots)
             np.testing.assert_array_equal(predicted, plain_vote(X, y, spots, k, ties))
@@ -37,10 +37,12 @@ def test_every_pixel_gets_the_plain_votes_winner(kind, rows, classes, shape):
 def test_a_picture_needs_hardly_any_search(monkeypatch):
     X, y = kl.datasets.mixture(200)
     model, searched = kl.KNNClassifier(5).fit(X, y), []
-    search = model.kneighbors
-    monkeypatch.setattr(model, "kneighbors", lambda Q: searched.append(len(Q)) or search(Q))
+    search = model.index_.query
+    monkeypatch.setattr(model.index_, "query", lambda Q, k: searched.append(len(Q)) or search(Q, k))
     model.predict(grid(X, 120, 90))
     assert sum(searched) < 10
+    model.predict(grid(X, 120, 90)[1:])  # No longer a grid.
+    assert searched[-1] == 120 * 90 - 1
 
 
 def test_a_frame_a_list_and_a_grid_with_one_spot_moved():
