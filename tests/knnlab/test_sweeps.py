@@ -19,7 +19,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 import knnlab as kl
-from knnlab import sweeps
+from knnlab.sweeps import over_svm
+from knnlab.sweeps.over_k import ERRORS
 
 CLASSES = make_classification(120, 8, n_informative=4, n_classes=3, random_state=0)
 NUMBERS = make_regression(120, 6, noise=20, random_state=0)
@@ -36,6 +37,8 @@ def prepared(model):
     [
         (kl.KNNClassifier(ties="smallest"), KNeighborsClassifier(), CLASSES, None),
         (kl.KNNClassifier(), kl.KNNClassifier(), CLASSES, "f1_macro"),
+        (kl.KNNClassifier(), kl.KNNClassifier(), CLASSES, "accuracy"),
+        (kl.KNNRegressor(), KNeighborsRegressor(), NUMBERS, "neg_median_absolute_error"),
         (kl.KNNClassifier(ties="smallest"), KNeighborsClassifier(), CLASSES, "neg_log_loss"),
         (
             kl.KNNRegressor(weights="distance"),
@@ -59,6 +62,18 @@ def test_sweep_k_equals_cross_validate(ours, theirs, data, scoring, wrap, cv):
         expected = [valid.mean(), valid.std(), train.mean(), train.std()]
         np.testing.assert_allclose(row, expected, atol=1e-12)
     assert not hasattr(ours, "index_")
+
+
+@pytest.mark.parametrize("scoring", list(ERRORS))
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+def test_each_error_of_a_regressor_equals_cross_validate(scoring, weights):
+    X, y = pd.DataFrame(NUMBERS[0]), pd.Series(NUMBERS[1].astype(int), index=range(120, 0, -1))
+    model = KNeighborsRegressor(weights=weights, algorithm="kd_tree")
+    options = {"scoring": scoring, "return_train_score": True}
+    for k, row in kl.sweep_k(model, X, y, [30, 1, 4], **options).iterrows():
+        scores = cross_validate(model.set_params(n_neighbors=k), X, y, **options)
+        expected = [scores["test_score"].mean(), scores["train_score"].mean()]
+        np.testing.assert_allclose(row[["valid_mean", "train_mean"]], expected, atol=1e-9)
 
 
 def test_a_scorer_that_asks_about_other_rows_gets_their_answers():
@@ -87,7 +102,7 @@ def test_an_undefined_score_is_refused():
     [(SVC(), CLASSES), (SVC(class_weight={0: 5}), CLASSES), (SVR(epsilon=3), NUMBERS)],
 )
 def test_sweep_svm_equals_a_grid_search(svm, data, most_rows, monkeypatch):
-    monkeypatch.setattr(sweeps, "MOST_ROWS_PRECOMPUTED", most_rows)
+    monkeypatch.setattr(over_svm, "MOST_ROWS_PRECOMPUTED", most_rows)
     Cs, gammas, model = [0.5, 300, 30], [0.01, 0.2, 3], prepared(svm)
     name = model.steps[-1][0]
     theirs = (

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import filterfalse, groupby, islice
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,7 @@ def _decode(path: Path, encoding: str | None) -> str:
 
 
 def _find_encoding(data: bytes, name: str) -> str:
-    accented = b"\n".join(filterfalse(bytes.isascii, data.splitlines()))
+    accented = b"\n".join(line for line in data.splitlines() if not line.isascii())
     words = list(dict.fromkeys(ACCENTED_WORD.findall(accented)))
     sample = b" ".join(words)
     known = ["utf-8", "utf-8-sig", "utf-16", *OLD_ENCODINGS]
