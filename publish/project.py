@@ -3,8 +3,9 @@
 import hashlib
 import re
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from uuid import uuid4
 
 import yaml
 
@@ -65,6 +66,18 @@ def digest(pieces: Iterable[str | bytes]) -> str:
         total.update(piece.encode() if isinstance(piece, str) else piece)
         total.update(b"\0")
     return total.hexdigest()[:16]
+
+
+def remembered(kind: str, inputs: Iterable[str | bytes], make: Callable[[], bytes]) -> bytes:
+    """Return `make()`, which is called only if no build has done so with the same `inputs`."""
+    stored = CACHE / kind / digest(inputs)
+    if not stored.exists():
+        content = make()
+        stored.parent.mkdir(parents=True, exist_ok=True)
+        draft = stored.with_suffix(f".{uuid4().hex}")  # An interrupted build leaves no half file.
+        draft.write_bytes(content)
+        draft.replace(stored)
+    return stored.read_bytes()
 
 
 def helper_files() -> list[Path]:

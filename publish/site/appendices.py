@@ -31,18 +31,19 @@ def knn_source() -> str:
 
 def helper_reference() -> str:
     """Markdown for everything that knnlab exports, from its docstrings."""
-    key = project.digest(path.read_bytes() for path in [*project.helper_files(), Path(__file__)])
-    stored = project.CACHE / f"reference-{key}.md"
-    if not stored.exists():  # Importing the helper would double the time of an idle build.
-        import knnlab
+    # Importing the helper would add seconds to every build.
+    sources = [path.read_bytes() for path in [*project.helper_files(), Path(__file__)]]
+    return project.remembered("reference", sources, lambda: _reference().encode()).decode()
 
-        entries = ["## Search, models and sweeps", *_entries(knnlab, "kl")]
-        for module in (knnlab.datasets, knnlab.plots, knnlab.controls, knnlab.marks):
-            name = f"kl.{module.__name__.rpartition('.')[2]}"
-            entries += [f"## {name}", inspect.getdoc(module) or "", *_entries(module, name)]
-        stored.parent.mkdir(parents=True, exist_ok=True)
-        stored.write_text("\n\n".join(entries), encoding="utf-8")
-    return stored.read_text(encoding="utf-8")
+
+def _reference() -> str:
+    import knnlab
+
+    entries = ["## Search, models and sweeps", *_entries(knnlab, "kl")]
+    for module in (knnlab.datasets, knnlab.plots, knnlab.controls, knnlab.marks):
+        name = f"kl.{module.__name__.rpartition('.')[2]}"
+        entries += [f"## {name}", inspect.getdoc(module) or "", *_entries(module, name)]
+    return "\n\n".join(entries)
 
 
 def _entries(module: object, prefix: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 import re
 from html import escape
+from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
@@ -11,7 +13,10 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import STANDARD_TYPES, Operator, Punctuation
 from sphinx.writers.html5 import HTML5Translator
 
+from publish import project
 from publish.site.formulas import mathml
+
+RECIPE = project.digest([Path(__file__).read_bytes(), version("pygments")])
 
 # For Markdown inside HTML of our own, which Sphinx does not read.
 markdown = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"])
@@ -20,6 +25,13 @@ dollarmath_plugin(markdown, renderer=lambda tex, options: mathml(tex, options["d
 
 def code_html(source: str, language: str = "python") -> str:
     """Highlight code. Each line knows its indentation, so that it can wrap from there."""
+    inputs = [source, language, RECIPE]
+    return project.remembered(
+        "code", inputs, lambda: _highlight(source, language).encode()
+    ).decode()
+
+
+def _highlight(source: str, language: str) -> str:
     lines = [""]
     for kind, text in get_lexer_by_name(language).get_tokens(source):
         first, *others = (_token_html(kind, part) for part in text.split("\n"))

@@ -164,10 +164,10 @@ def _unstyled(html: str) -> str:
 
 
 def _to_webp(encoded: str, largest: tuple[int, int] | None = None) -> bytes:
-    stored = project.CACHE / "pictures" / f"{project.digest([encoded, str(largest)])}.webp"
-    if not stored.exists():
+    def convert() -> bytes:
         image = Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")
         image.thumbnail(largest or image.size)
-        stored.parent.mkdir(parents=True, exist_ok=True)
-        image.save(stored, quality=80, method=3)
-    return stored.read_bytes()
+        image.save(converted := io.BytesIO(), "webp", quality=80, method=3)
+        return converted.getvalue()
+
+    return project.remembered("pictures", [encoded, str(largest)], convert)

@@ -74,12 +74,12 @@ def _record(section: dict[str, str], terms: list[str]) -> str:
 def _remembered_sections(site: Path, page: str) -> list[dict[str, str]]:
     text = (site / f"{page}.html").read_text(encoding="utf-8")
     main = text[text.index("<main") : text.index("</main>")]
-    key = project.digest([page, main, Path(__file__).read_bytes()])
-    stored = project.CACHE / "sections" / f"{key}.json"
-    if not stored.exists():
-        stored.parent.mkdir(parents=True, exist_ok=True)
-        stored.write_text(json.dumps(list(_sections(main, page))), encoding="utf-8")
-    return json.loads(stored.read_bytes())
+    inputs = [page, main, Path(__file__).read_text(encoding="utf-8")]
+    return json.loads(
+        project.remembered(
+            "sections", inputs, lambda: json.dumps([*_sections(main, page)]).encode()
+        )
+    )
 
 
 def _sections(html: str, page: str) -> Iterator[dict[str, str]]:
