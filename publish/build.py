@@ -1,5 +1,6 @@
 """Build the site with Jupyter Book: python -m publish.build."""
 
+import gc
 import sys
 
 import yaml
@@ -16,6 +17,7 @@ def build() -> None:
         sys.exit(str(error))
     if not isinstance(settings.get("title", ""), str):
         sys.exit("The title in _config.yml is not read as text. Put it in quotes.")
+    gc.set_threshold(50_000)  # Nearly all that a build makes is in use until its end.
     from jupyter_book.cli.main import main
     from sphinx_external_toc.parsing import MalformedError, parse_toc_data
 

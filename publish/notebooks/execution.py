@@ -24,7 +24,18 @@ KERNEL_SETTINGS = {
     # Idle threads would spin on the other notebook's core, and triple some lectures' time.
     "OMP_WAIT_POLICY": "PASSIVE",
     "OPENBLAS_NUM_THREADS": "1",
+    # On Linux, keep freed memory for the next array. Asking for it anew takes a twentieth longer.
+    "MALLOC_TRIM_THRESHOLD_": str(2**28),
+    "MALLOC_MMAP_THRESHOLD_": str(2**26),
 }
+# The pictures become WebP, so packing them tightly as PNG would be wasted.
+FIGURE_SETTINGS = {"dpi": FIGURE_DPI, "bbox_inches": "tight", "pil_kwargs": {"compress_level": 1}}
+KERNEL_ARGUMENTS = [
+    f"--InlineBackend.print_figure_kwargs={FIGURE_SETTINGS}",
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(50_000)",  # Collect garbage less often.
+    "--HistoryManager.enabled=False",
+    "--log-level=ERROR",
+]
 
 
 @cache
@@ -68,7 +79,6 @@ def _run(notebook: NotebookNode, name: str) -> None:
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError
 
-    figures = f"--InlineBackend.print_figure_kwargs={{'dpi':{FIGURE_DPI},'bbox_inches':'tight'}}"
     client = NotebookClient(
         notebook,
         timeout=600,
@@ -76,7 +86,8 @@ def _run(notebook: NotebookNode, name: str) -> None:
         record_timing=False,
         coalesce_streams=True,
         skip_cells_with_tag=conventions.NEEDS_MODEL,
-        extra_arguments=[figures, "--HistoryManager.enabled=False", "--log-level=ERROR"],
+        extra_arguments=[*KERNEL_ARGUMENTS],
+        shutdown_kernel="immediate",
     )
     # An empty folder, as in Colab: a notebook must not lean on the files beside it.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:

@@ -23,13 +23,13 @@ def write(
     notebooks: dict[str, NotebookNode],
     texts: dict[str, str],
     repository: Repository | None,
+    wheel: Path,
 ) -> None:
     """Put each notebook beside its page, and everything in one bundle."""
-    built = install_cell.wheel()
-    from_wheel = install_cell.from_wheel(built.name)
+    from_wheel = install_cell.from_wheel(wheel.name)
     published = {*notebooks, *texts}
     with zipfile.ZipFile(site / BUNDLE, "w", zipfile.ZIP_DEFLATED) as bundle:
-        bundle.write(built, f"course/{built.name}")
+        bundle.write(wheel, f"course/{wheel.name}")
         for name in ("LICENSE", "LICENSE-TEXT"):
             bundle.write(project.ROOT / name, f"course/{name}")
         for page, text in texts.items():

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from publish.site import (
     downloads,
     formulas,
     glossary,
+    install_cell,
     markup,
     pages,
     repository,
@@ -46,6 +48,7 @@ class Course:
         self.published = ["index", *(page for part in self.parts.values() for page in part)]
         try:
             self._load_notebooks()
+            self.wheel = ThreadPoolExecutor(1).submit(install_cell.wheel)  # Sphinx uses one core.
             # Start from an empty folder, so that a dropped lecture or lab leaves nothing behind.
             shutil.rmtree(self.site, ignore_errors=True)
             convert_pictures(self.notebooks.values())
@@ -140,7 +143,7 @@ class Course:
         scripts.write(self.site / "_static", self.lectures, self.runtime)
         (self.site / ".nojekyll").touch()  # GitHub Pages would hide folders that start with _.
         texts = {page: self._text(page) for page in self.published if page not in self.notebooks}
-        downloads.write(self.site, self.notebooks, texts, self.repository)
+        downloads.write(self.site, self.notebooks, texts, self.repository, self.wheel.result())
         slides.write(self.site, self.decks | self.routes)
         search.write(self.site, self.published, self.glossary)
 
