@@ -1,7 +1,7 @@
 """The work that is timed. Each case gives knnlab and its peers the same job."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 from unittest import mock
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pykdtree.kdtree import KDTree
 from scipy.spatial import cKDTree
+from sklearn.base import is_classifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import SVC
@@ -27,6 +28,7 @@ class Case:
     name: str
     runs: Callable[[], dict[str, Run]]
     floor: float = 1  # The least speed-up over scikit-learn that we accept.
+    must_match: str | None = None  # Another peer, which must be no faster than knnlab.
 
 
 def regions(n: int = 300) -> Data:
@@ -137,6 +139,7 @@ def without_numba(runs: Callable[[], dict[str, Run]]) -> dict[str, Run]:
 
 def sweeping(ours: Callable, model: Any, grid: dict) -> dict[str, Run]:
     X, y = kl.datasets.digits()
+    y = y if is_classifier(model) else y.astype(float)
 
     def grid_search(jobs: int) -> np.ndarray:
         search = GridSearchCV(model, grid, n_jobs=jobs, refit=False)
@@ -154,7 +157,8 @@ def cases() -> Iterator[Case]:
 
     trees, flat = ("cKDTree", "pykdtree"), ("faiss", "bare product")
     for k in (1, 2, 5, 15, 50):
-        yield case(f"Regions, k = {k}", regions, 2, k=k, peers=trees)
+        regions_case = case(f"Regions, k = {k}", regions, 2, k=k, peers=trees)
+        yield replace(regions_case, must_match="pykdtree")
     yield case("Euclidean, images", lambda: pictures(2000), 2.5, peers=flat)
     long = case("Manhattan, images", lambda: pictures(200), 8, metric="manhattan", peers=flat[:1])
     yield long
@@ -164,6 +168,10 @@ def cases() -> Iterator[Case]:
     yield Case("sweep_k, 50 values", partial(sweeping, sweep_k, KNeighborsClassifier(), ks), 20)
     sweep_k = partial(kl.sweep_k, KNeighborsClassifier())
     yield Case("sweep_k, their model", partial(sweeping, sweep_k, KNeighborsClassifier(), ks), 15)
+    sweep_k = partial(kl.sweep_k, KNeighborsRegressor())
+    yield Case(
+        "sweep_k, their regressor", partial(sweeping, sweep_k, KNeighborsRegressor(), ks), 15
+    )
     grid = {"C": np.logspace(-1, 3, 5), "gamma": np.logspace(-5, -1, 5)}
     yield Case("sweep_svm, 5×5", partial(sweeping, partial(kl.sweep_svm, SVC()), SVC(), grid), 3)
 

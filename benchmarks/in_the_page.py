@@ -3,13 +3,17 @@
 import math
 import shutil
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from statistics import median
 from typing import Any
 
 from publish import project
 
+SITE = project.ROOT / "_build" / "html"
 DRAG_STEPS = 120
 RUN = """async box => {
     const start = performance.now();
@@ -39,12 +43,13 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
-def exercise_waits(page: Any) -> str:
+def exercise_waits(page: Any, copies: int = 1, ending: str = "") -> str:
     """Each solution in turn, in a page whose Python has not started."""
     waits = []
     for box in page.locator("section.your-turn").all():
         box.scroll_into_view_if_needed()
-        box.locator(".cm-content").fill(box.locator(".solution pre").text_content())
+        solution = box.locator(".solution pre").text_content()
+        box.locator(".cm-content").fill(solution * copies + ending)
         waits += [box.evaluate(RUN), box.evaluate(RUN)]
     return f"{waits[0] / 1000:.1f} | {max(waits[1:]):.0f}" if waits else " | "
 
@@ -79,17 +84,23 @@ def figure_waits(page: Any) -> str:
     return f"{rate:.0f} | {median(answers):.0f} ({answers[int(0.95 * len(answers))]:.0f})"
 
 
-def in_the_page() -> None:
+@contextmanager
+def browsing(site: Path) -> Iterator[Any]:
+    """A page in Chromium, whose addresses start from the top of `site`."""
     from playwright.sync_api import sync_playwright
 
-    site = project.ROOT / "_build" / "html"
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=str(site)))
     threading.Thread(target=server.serve_forever, daemon=True).start()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser.new_page(base_url=f"http://127.0.0.1:{server.server_port}/")
+    server.shutdown()
+
+
+def in_the_page() -> None:
     print("| Lecture | First result, s | Later, ms | Drag, frames a second | Answer (95%), ms |")
     print("|---|---|---|---|---|")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for lecture in sorted(site.glob("lectures/*.html")):
-            page.goto(f"http://127.0.0.1:{server.server_port}/lectures/{lecture.name}")
+    with browsing(SITE) as page:
+        for lecture in sorted(SITE.glob("lectures/*.html")):
+            page.goto(f"lectures/{lecture.name}")
             print(f"| {lecture.name[:2]} | {exercise_waits(page)} | {figure_waits(page)} |")
-    server.shutdown()

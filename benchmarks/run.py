@@ -58,7 +58,7 @@ def report(case: Case) -> bool:
     others = ", ".join(f"{name} {ratio:.1f}×" for name, ratio in ratios.items())
     times = f"{1000 * ours:.1f} | {1000 * first_call(case):.1f}"
     print(f"| {case.name} | {times} | {reference:.1f}× | {case.floor:g}× | {others} |", flush=True)
-    return reference >= case.floor
+    return reference >= case.floor and (not case.must_match or ratios[case.must_match] >= 1)
 
 
 def large() -> None:
@@ -81,6 +81,9 @@ def imports() -> None:
 
 
 def main(words: list[str]) -> str | None:
+    # Until a process has freed a large array, Linux takes back the memory of each small one, and
+    # every library pays to get it again. A notebook is past that point after its first figure.
+    np.ones(3 * 2**20).sum()
     print("| Work | Warm, ms | First, ms | Against scikit-learn | Floor | Against other peers |")
     print("|---|---|---|---|---|---|")
     chosen = [case for case in cases() if not words or any(word in case.name for word in words)]

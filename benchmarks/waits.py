@@ -13,6 +13,7 @@ import psutil
 
 from benchmarks.at_scale import embedding, exams, grading, large_class, tables
 from benchmarks.in_the_page import in_the_page
+from benchmarks.larger_pages import larger_pages
 from publish import project
 from publish.notebooks import conventions, in_process
 
@@ -44,13 +45,9 @@ def builds() -> None:
             shutil.rmtree(made) if made.is_dir() else made.unlink()
     print(f"Cold build: {build():.0f} s. No change: {build():.0f} s.")
     # Losing its cached outputs costs a lecture what an edit to its code does.
-    edits = {}
     for folder in sorted((project.CACHE / "outputs" / "lectures").iterdir()):
         shutil.rmtree(folder)
-        edits[folder.name] = build()
-    print(
-        f"After an edit to one lecture: {min(edits.values()):.0f} to {max(edits.values()):.0f} s."
-    )
+        print(f"After an edit to the code of {folder.name}: {build():.0f} s", flush=True)
 
 
 def live(path: Path) -> str:
@@ -118,6 +115,7 @@ def lectures() -> None:
 
 
 if __name__ == "__main__":
-    for part in (builds, lectures, in_the_page, tables, embedding, exams, grading, large_class):
+    on_the_page = (builds, lectures, in_the_page, larger_pages)
+    for part in (*on_the_page, tables, embedding, exams, grading, large_class):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()
