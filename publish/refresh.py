@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from publish import project
 from publish.notebooks import conventions
 from publish.notebooks.conventions import NotebookError
-from publish.notebooks.execution import all_executed
+from publish.notebooks.execution import each_executed
 from publish.notebooks.prose_numbers import unsupported_numbers
 from publish.notebooks.stale_prose import stale_sentences
 
@@ -34,8 +34,9 @@ def strip(notebook: NotebookNode) -> None:
 def refresh(paths: list[Path]) -> list[str]:
     """Rewrite the notebooks' outputs, and return the sentences that no longer match them."""
     before = [path.read_bytes() for path in paths]
-    problems = []
-    for path, original, notebook in zip(paths, before, all_executed(paths)):
+    notebooks, problems = dict(each_executed(paths)), []
+    for path, original in zip(paths, before):
+        notebook = notebooks[path]
         if path.read_bytes() != original:
             problems.append(f"{path.name} was saved while it ran, so it was left alone. Run again.")
             continue

@@ -28,7 +28,7 @@ def test_it_runs_unchanged_and_makes_a_page_and_slides(name, tmp_path):
         if "nbval-ignore-output" not in cell.metadata.get("tags", []):
             assert all(output.get("text", "") in printed for output in cell.get("outputs", []))
     if name.startswith("lectures/"):
-        page = pages.notebook_page(notebook, name, [], Renderer(tmp_path))
+        page = pages.notebook_page(notebook, name, [], Renderer())
         assert page.count("<fieldset") >= 3
-        deck = slides.of_lecture(notebook, name, "", [], Renderer(tmp_path))
+        deck = slides.of_lecture(notebook, name, "", [], Renderer())
         assert "answer" in {slide.kind for slide in deck}

@@ -4,7 +4,8 @@ import asyncio
 import json
 import os
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
@@ -70,9 +71,15 @@ def executed(path: Path) -> NotebookNode:
     return notebook
 
 
-def all_executed(paths: list[Path]) -> list[NotebookNode]:
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        return list(pool.map(executed, paths))
+def each_executed(paths: Iterable[Path]) -> Iterator[tuple[Path, NotebookNode]]:
+    """Yield each notebook as soon as it is ready, while the others still run."""
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))
+    try:
+        runs = {pool.submit(executed, path): path for path in paths}
+        for run in as_completed(runs):
+            yield runs[run], run.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _run(notebook: NotebookNode, name: str) -> None:

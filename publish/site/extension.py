@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
 from publish import project
 from publish.notebooks import conventions
 from publish.notebooks.conventions import NotebookError
-from publish.notebooks.execution import all_executed
+from publish.notebooks.execution import each_executed
 from publish.notebooks.links import page_addresses, relink
 from publish.notebooks.starters import starter, without_hidden_tests
 from publish.site import (
@@ -31,7 +32,7 @@ from publish.site import (
     search,
     slides,
 )
-from publish.site.outputs import Renderer, convert_pictures
+from publish.site.outputs import Renderer
 
 
 class Course:
@@ -46,41 +47,46 @@ class Course:
         self.repository = repository.find()
         self.parts = project.parts(Path(app.srcdir, app.config.external_toc_path))
         self.published = ["index", *(page for part in self.parts.values() for page in part)]
+        self.renderer = Renderer()
+        self.notebooks: dict[str, NotebookNode] = {}
+        self.decks: dict[str, list[slides.Slide]] = {}
+        self.sources: dict[str, str] = {}
         try:
-            self._load_notebooks()
-            self.wheel = ThreadPoolExecutor(1).submit(install_cell.wheel)  # Sphinx uses one core.
+            self._prepare_notebooks()
+            self.wheel = ThreadPoolExecutor(1).submit(install_cell.wheel)
             # Start from an empty folder, so that a dropped lecture or lab leaves nothing behind.
             shutil.rmtree(self.site, ignore_errors=True)
-            convert_pictures(self.notebooks.values())
-            self.renderer = Renderer(self.site)
             self.runtime = runtime.install(self.site / "_static")
-            self.glossary = glossary.Glossary(self.lectures)
-            self.decks = {
-                page: slides.of_lecture(notebook, page, self.title, self.published, self.renderer)
-                for page, notebook in self.lectures.items()
-            }
             self.routes = routes.routes(self.decks, self.title)
-            self.sources = {page: self._source(page) for page in self.published}
+            texts = [page for page in self.published if page not in self.notebooks]
+            self.sources |= {page: self._source(page) for page in texts}
         except (NotebookError, project.SettingsError) as error:
             sys.exit(str(error))  # Jupyter Book would bury any other error under two tracebacks.
 
-    def _load_notebooks(self) -> None:
-        paths = {page: project.ROOT / f"{page}.ipynb" for page in self.published}
-        paths = {page: path for page, path in paths.items() if path.exists()}
-        labs = {page: paths.pop(page) for page in list(paths) if page.startswith("labs/")}
-        self.notebooks = {
-            page: without_hidden_tests(notebook, paths[page].name)
-            for page, notebook in zip(paths, all_executed(list(paths.values())))
-        }
-        self.lectures = {p: nb for p, nb in self.notebooks.items() if p.startswith("lectures/")}
-        self.notebooks |= {
-            page: starter(conventions.read(path), path.name) for page, path in labs.items()
-        }
+    def _prepare_notebooks(self) -> None:
+        """While an edited lecture runs, the other pages are prepared on another core."""
+        listed = {project.ROOT / f"{page}.ipynb": page for page in self.published}
+        listed = {path: page for path, page in listed.items() if path.exists()}
+        labs = [path for path, page in listed.items() if page.startswith("labs/")]
+        lectures = {page: path for path, page in listed.items() if page.startswith("lectures/")}
+        self.glossary = glossary.Glossary({p: conventions.read(lectures[p]) for p in lectures})
+        for path in labs:
+            self._add(listed[path], starter(conventions.read(path), path.name))
+        for path, notebook in each_executed(path for path in listed if path not in labs):
+            self._add(listed[path], without_hidden_tests(notebook, path.name))
+        # They finish in any order.
+        self.notebooks = {page: self.notebooks[page] for page in listed.values()}
+        self.lectures = {page: self.notebooks[page] for page in lectures}
+
+    def _add(self, page: str, notebook: NotebookNode) -> None:
+        self.notebooks[page] = notebook
+        anchored = self.glossary.with_anchors(page, notebook)
+        self.sources[page] = pages.notebook_page(anchored, page, self.published, self.renderer)
+        if page.startswith("lectures/"):
+            deck = slides.of_lecture(notebook, page, self.title, self.published, self.renderer)
+            self.decks[page] = deck
 
     def _source(self, page: str) -> str:
-        if page in self.notebooks:
-            notebook = self.glossary.with_anchors(page, self.notebooks[page])
-            return pages.notebook_page(notebook, page, self.published, self.renderer)
         text = routes.with_links(self._text(page), page, self.routes)
         if page == glossary.PAGE:
             text = self.glossary.with_exact_links(text)
@@ -127,6 +133,7 @@ class Course:
             "colab": self.repository.colab(page) if self.repository else None,
             "repository": self.repository.url if self.repository else None,
             "slides": f"../slides/{name}.html" if page in self.lectures else None,
+            "is_lab": page.startswith("labs/"),
             "bundle": downloads.BUNDLE,
             "scripts": scripts.needed_by(context.get("body", "")),
             "author": app.config.author,
@@ -139,6 +146,7 @@ class Course:
     def finish(self, app: Sphinx, error: Exception | None) -> None:
         if error:
             return
+        self.renderer.write(self.site)
         shutil.copy(formulas.font(), self.site / "_static" / "math.woff2")
         scripts.write(self.site / "_static", self.lectures, self.runtime)
         (self.site / ".nojekyll").touch()  # GitHub Pages would hide folders that start with _.
@@ -156,6 +164,8 @@ def connect(app: Sphinx) -> None:
     app.add_html_math_renderer("mathml", (formulas.visit, None), (formulas.visit, None))
     app.set_translator("html", markup.Translator)
     app.connect("doctree-resolved", markup.join_formulas_to_punctuation)
+    app.connect("doctree-resolved", markup.keep_short_names_whole)
+    app.connect("doctree-resolved", markup.set_apart_task_allowances)
     app.connect("builder-inited", course.prepare)
     app.connect("env-get-outdated", course.changed_pages)
     app.connect("source-read", course.supply_source)

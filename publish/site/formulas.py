@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from importlib.metadata import distribution
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -19,6 +20,7 @@ GLYPHS = (
     "2202,2208,220F-222B,223C,2248,2260-226B,22A4,22C5,22EF,2308-230B,239B-23AE,23B7,"
     "1D400-1D467,1D6E2-1D71B"
 )
+BEFORE_A_SIGN = set("([,=<>≤≥≈×")
 
 
 def mathml(tex: str, block: bool) -> str:
@@ -37,6 +39,10 @@ def mathml(tex: str, block: bool) -> str:
         elif text in ("|", "‖", "/") and element.get("stretchy") != "true":
             # It also stretches a bare bar to the height of the whole formula, and pads a slash.
             element.tag, element.attrib = "mo", {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    for before, sign in (pair for row in formula.iter() for pair in pairwise(row)):
+        # The minus of (1, −1) belongs to its number, and takes no space as a subtraction does.
+        if sign.text in ("−", "+") and before.tag == "mo" and before.text in BEFORE_A_SIGN:
+            sign.set("form", "prefix")
     markup = ElementTree.tostring(formula, encoding="unicode", short_empty_elements=False)
     return f'<div class="formula scroll" tabindex="0">{markup}</div>' if block else markup
 

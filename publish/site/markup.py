@@ -16,6 +16,8 @@ from sphinx.writers.html5 import HTML5Translator
 from publish import project
 from publish.site.formulas import mathml
 
+LONGEST_WHOLE_NAME = 14  # In characters. A longer one may wrap, to fit a table on a phone.
+ALLOWANCE = re.compile(r"\(\d+ minutes[^()]*\)$")
 RECIPE = project.digest([Path(__file__).read_bytes(), version("pygments")])
 
 # For Markdown inside HTML of our own, which Sphinx does not read.
@@ -37,7 +39,7 @@ def _highlight(source: str, language: str) -> str:
         first, *others = (_token_html(kind, part) for part in text.split("\n"))
         lines[-1] += first
         lines += others
-    shown = "".join(map(_line_html, lines[:-1]))  # Pygments ends the last line too.
+    shown = "".join(map(line_html, lines[:-1]))  # Pygments ends the last line too.
     return f'<div class="highlight"><pre tabindex="0">{shown}</pre></div>'
 
 
@@ -51,7 +53,8 @@ def _token_html(kind: Any, text: str) -> str:
     return piece if is_plain else f'<span class="{style}">{piece}</span>'
 
 
-def _line_html(html: str) -> str:
+def line_html(html: str) -> str:
+    html = html.replace("(<wbr>)", "()").replace("<wbr>." * 3, "...")
     text = re.sub(r"<.*?>", "", html)
     indent = len(text) - len(text.lstrip(" "))
     style = f' style="--indent:{indent}ch"' if indent else ""
@@ -80,3 +83,18 @@ def join_formulas_to_punctuation(app: Any, tree: nodes.document, page: str) -> N
             unbroken["classes"].append("unbroken")
             formula.parent.replace(after, nodes.Text(after[marks.end() :]))
             formula.parent.replace(formula, unbroken)
+
+
+def keep_short_names_whole(app: Any, tree: nodes.document, page: str) -> None:
+    """Or a line could break inside `(4, 2)`, or in a link to lecture 3."""
+    for name in tree.findall(lambda node: isinstance(node, nodes.literal | nodes.reference)):
+        if " " in name.astext() and len(name.astext()) <= LONGEST_WHOLE_NAME:
+            name["classes"].append("unbroken")  # type: ignore[index]
+
+
+def set_apart_task_allowances(app: Any, tree: nodes.document, page: str) -> None:
+    """A lab's heading ends with its minutes and points, which go on a smaller line."""
+    for title in tree.findall(nodes.title):
+        if isinstance(last := title[-1], nodes.Text) and (found := ALLOWANCE.search(last)):
+            allowance = nodes.inline("", found[0], classes=["allowance"])
+            title.replace(last, [nodes.Text(last[: found.start()]), allowance])

@@ -3,10 +3,7 @@
 import base64
 import io
 import json
-import os
 import zlib
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from pathlib import Path
 
@@ -19,7 +16,9 @@ from publish import project
 from publish.notebooks import conventions
 from publish.notebooks.conventions import NotebookError
 from publish.notebooks.execution import FIGURE_DPI
+from publish.site.markup import line_html
 
+FOLDER = "_figures"
 PIXELS_PER_INCH = 107  # On a wide screen. A 6-inch figure is then 642 pixels across.
 THUMBNAIL = (360, 240)
 
@@ -36,20 +35,16 @@ def has_live_figure(cell: NotebookNode) -> bool:
     return any(LIVE_TYPE in output.get("data", ()) for output in cell.get("outputs", []))
 
 
-def convert_pictures(notebooks: Iterable[NotebookNode]) -> None:
-    """Fill the cache on all cores. Rendering would convert the pictures one at a time."""
-    outputs = [o for notebook in notebooks for c in notebook.cells for o in c.get("outputs", [])]
-    pictures = {o.data["image/png"] for o in outputs if "image/png" in o.get("data", ())}
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(_to_webp, pictures))
-
-
 class Renderer:
-    """Renders outputs, and saves their pictures under `site`/_figures, named by content."""
+    """Renders outputs, and gathers their pictures, named by content."""
 
-    def __init__(self, site: Path) -> None:
-        self.folder = site / "_figures"
-        self.folder.mkdir(parents=True, exist_ok=True)
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def write(self, site: Path) -> None:
+        (site / FOLDER).mkdir(parents=True, exist_ok=True)
+        for name, content in self.files.items():
+            (site / FOLDER / name).write_bytes(content)
 
     def html(self, cell: NotebookNode, root: str = "../") -> str:
         """`root` leads from the page that will hold this HTML to the top of the site."""
@@ -82,13 +77,13 @@ class Renderer:
             return f"<figure>{self._image(picture, alt, root, FIGURE_DPI)}</figure>"
         if "text/html" in data:
             return f'<div class="scroll" tabindex="0">{_unstyled(data["text/html"])}</div>'
-        text = escape(output.get("text") or data.get("text/plain", "")).rstrip()
-        return f'<pre class="printed" tabindex="0">{text}</pre>'
+        lines = escape(output.get("text") or data.get("text/plain", "")).rstrip().split("\n")
+        return f'<pre class="printed" tabindex="0">{"".join(map(line_html, lines))}</pre>'
 
     def _save(self, content: bytes, root: str, suffix: str = "webp") -> str:
         name = f"{project.digest([content])}.{suffix}"
-        (self.folder / name).write_bytes(content)
-        return f"{root}_figures/{name}"
+        self.files[name] = content
+        return f"{root}{FOLDER}/{name}"
 
     def _live_figure(self, text: str, alt: str, root: str) -> str:
         """The page holds the first marks. The program and its data wait for the reader's Start."""

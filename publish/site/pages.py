@@ -13,6 +13,7 @@ from publish.notebooks.exercises import exercises
 from publish.notebooks.links import relink
 from publish.notebooks.questions import question
 from publish.site import tasks
+from publish.site.markup import markdown
 from publish.site.outputs import Renderer, has_explorer, has_live_figure, has_picture
 
 
@@ -28,6 +29,13 @@ def notebook_page(
             is_ours = question(cell) or "your-turn" in conventions.tags(cell)
             address = (lambda target, _: f"../{target}.html") if is_ours else None
             cell.source = relink(cell.source, page, published, address)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    if (
+        code
+        and page.startswith("labs/")
+        and not code[0].metadata.get("nbgrader", {}).get("solution")
+    ):
+        _fold(code[0], "Show the set-up")  # Most of it serves the checks.
     for exercise in reversed(exercises(notebook)):
         three_cells = slice(exercise.position, exercise.position + 3)
         notebook.cells[three_cells] = [_html_cell(tasks.exercise_html(exercise))]
@@ -42,11 +50,15 @@ def notebook_page(
                 box = f'<div class="box {kind}">\n\n{body}\n\n</div>'
             cell.source = f"{heading}\n\n{box}"
         elif cell.metadata.get("nbgrader", {}).get("grade"):
-            cell.metadata.update(tags=["hide-input"], mystnb={"code_prompt_show": "Show the check"})
+            _fold(cell, "Show the check")
         elif cell.get("outputs"):
             html = {"text/html": renderer.html(cell)}
             cell.outputs = [nbformat.v4.new_output("display_data", html)]
     return nbformat.writes(notebook)
+
+
+def _fold(cell: NotebookNode, prompt: str) -> None:
+    cell.metadata.update(tags=["hide-input"], mystnb={"code_prompt_show": prompt})
 
 
 def _html_cell(html: str) -> NotebookNode:
@@ -99,5 +111,5 @@ def _card(page: str, notebook: NotebookNode, renderer: Renderer) -> str:
     image = renderer.thumbnail(cover) if cover else ""
     return (
         f'<li><a href="{page}.html">{image}<strong>{escape(conventions.title(notebook))}</strong>'
-        f"<span>{escape(conventions.opening_question(notebook))}</span></a></li>"
+        f"<span>{markdown.renderInline(conventions.opening_question(notebook))}</span></a></li>"
     )

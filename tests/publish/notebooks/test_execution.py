@@ -1,3 +1,5 @@
+import threading
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
@@ -26,3 +28,13 @@ def test_a_notebook_runs_again_only_when_its_code_or_the_helper_changes(tmp_path
     assert output(code + " ", "b", "2") != second
     with pytest.raises(NotebookError, match="cell 1, warns"):
         output("import warnings; warnings.warn('careful')", "b", "2")
+
+
+def test_a_finished_notebook_does_not_wait_for_an_earlier_one(monkeypatch):
+    was_taken = threading.Event()
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr(execution, "executed", lambda name: name == "quick" or was_taken.wait(10))
+    notebooks = execution.each_executed(["slow", "quick"])
+    assert next(notebooks) == ("quick", True)
+    was_taken.set()
+    assert list(notebooks) == [("slow", True)]

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.publish.site.reader import LECTURES, VOTING
+from tests.publish.site.reader import LECTURES, VOTING, center, editor
 
 DARK_PAPER = "rgb(21, 24, 30)"
 
@@ -112,3 +112,19 @@ def test_a_phone_on_its_side_shows_a_whole_explorer(visit, address):
         page = visit(f"{address}{name}.html", 740, 360)
         heights = page.locator(".explorer").evaluate_all("all => all.map(e => e.offsetHeight)")
         assert all(height <= 360 for height in heights), name
+
+
+def test_a_phone_shows_an_exercises_buttons_in_one_row_and_an_editors_last_line(visit, address):
+    page = visit(f"{address}lectures/09_cost.html", 390, 844)
+    buttons = editor(page, "recall").locator(".buttons > button").all()
+    assert len({round(center(button)[1]) for button in buttons}) == 1 < len(buttons)
+    code = editor(page, "distance").locator(".cm-scroller")
+    assert code.evaluate("code => code.scrollHeight - code.clientHeight") == 0
+
+
+def test_a_labs_page_says_where_it_runs_and_folds_its_set_up(visit, address):
+    page = visit(f"{address}labs/01_distances.html", 390, 844)
+    expect(page.locator(".actions")).to_contain_text("runs in a notebook")
+    expect(page.locator(".cell_input").first).to_be_hidden()
+    expect(page.locator(".cell_input", has_text="def distance(")).to_be_visible()
+    expect(page.locator("h2 .allowance").first).to_have_text("(15 minutes, 3 points)")
