@@ -123,7 +123,7 @@ def nearest(X: Any, queries: Any, k: int, metric: str = "euclidean", p: float = 
     Indices are positions in `X`, counted from 0, and equal distances go to the lower row.
 
     `X` and `queries` are arrays, lists or DataFrames with a row per example. `metric` is
-    "euclidean", "manhattan", "chebyshev", "cosine" or "minkowski", whose power is `p`.
+    `"euclidean"`, `"manhattan"`, `"chebyshev"`, `"cosine"` or `"minkowski"`, whose power is `p`.
     A result over 4 GB is refused.
     """
     checks.check_same_columns(X, queries)

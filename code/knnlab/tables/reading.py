@@ -32,14 +32,14 @@ def read_table(
     stay text, as written: dates, codes such as 007, and labels such as "NA". Empty cells
     become NaN. Where a file can be read in two ways, the error names the option to pass:
 
-    - `sep`: the character between cells, or "" for a single column.
-    - `encoding`: such as "cp1250". UTF-8, UTF-16 and most Windows-1252 files need none.
+    - `sep`: the character between cells, or `""` for a single column.
+    - `encoding`: such as `"cp1250"`. UTF-8, UTF-16 and most Windows-1252 files need none.
     - `sheet`: a worksheet's name.
     - `header`: the line of the column names, counted from 1.
     - `names`: the column names, for a file that has none. With `header`, they replace it.
     - `skip`: lines that are not examples, such as units, totals and notes.
     - `keep`: lines that only look like those.
-    - `decimal`: "." or ",", or a dict of them by column, for numbers such as 1.234.
+    - `decimal`: `"."` or `","`, or a dict of them by column, for numbers such as 1.234.
     - `text`: columns to keep as text.
     - `missing`: what means "no value" among numbers, such as -999, besides NA and its kin.
 
