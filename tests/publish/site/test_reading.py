@@ -116,7 +116,7 @@ def test_a_phone_on_its_side_shows_a_whole_explorer(visit, address):
 
 def test_a_phone_shows_an_exercises_buttons_in_one_row_and_an_editors_last_line(visit, address):
     page = visit(f"{address}lectures/09_cost.html", 390, 844)
-    buttons = editor(page, "recall").locator(".buttons > button").all()
+    buttons = editor(page, "recall").locator(".buttons > button:visible").all()
     assert len({round(center(button)[1]) for button in buttons}) == 1 < len(buttons)
     code = editor(page, "distance").locator(".cm-scroller")
     assert code.evaluate("code => code.scrollHeight - code.clientHeight") == 0
