@@ -36,6 +36,8 @@ def mathml(tex: str, block: bool) -> str:
         if element.tag == "mtext":
             # Chromium takes text for white space, and then drops the gaps around a sign next to it.
             element.tag, element.attrib = "mi", {"mathvariant": "normal"} | element.attrib
+        elif text == "±":  # The converter takes it for a variable, which gets no space.
+            element.tag = "mo"
         elif text in ("|", "‖", "/") and element.get("stretchy") != "true":
             # It also stretches a bare bar to the height of the whole formula, and pads a slash.
             element.tag, element.attrib = "mo", {"stretchy": "false", "lspace": "0", "rspace": "0"}

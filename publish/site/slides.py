@@ -140,7 +140,9 @@ def _text_slides(
     if isinstance(task, Exercise):
         starter = markdown.render(asked) + code_html(task.starter)
         yield Slide(kind, title or heading, starter, [f"Hint: {answer}"])
-        yield Slide("answer", f"{heading}: a solution", code_html(task.solution))
+        yield Slide(
+            "answer", f"A solution: {heading.removeprefix('Your turn: ')}", code_html(task.solution)
+        )
         return
     yield Slide(kind, title or heading, markdown.render(asked), [answer])
     if answer:

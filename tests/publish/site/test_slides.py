@@ -18,6 +18,7 @@ MEASURE = """async () => {
         size: parseFloat(getComputedStyle(body).fontSize),
         spills: boxes.some(b => b.left < -1 || b.top < -1 || b.right > 1281 || b.bottom > 721),
         words: slide.querySelector("pre, table") ? 0 : body.innerText.split(/\\s+/).length,
+        opening: body.innerText.trim()[0] ?? "",
         notes: slide.querySelector(".notes").textContent.trim().length,
         last: Reveal.isLastSlide() && !Reveal.availableFragments().next,
     };
@@ -43,6 +44,7 @@ def test_stepping_through_a_deck(name, visit, address):
         page.keyboard.press("ArrowRight")
     too_full = [s["title"] for s in seen if s["spills"] or s["size"] < 20 or s["words"] > 150]
     assert not too_full
+    assert not [s["title"] for s in seen if s["opening"] in set(",.;:")], "A label cut a sentence."
     kinds = [slide["kind"] for slide in seen]
     assert all(b == "answer-slide" for a, b in zip(kinds, kinds[1:]) if a == "question-slide")
     assert kinds.count("question-slide") >= 3
