@@ -188,13 +188,12 @@ class KNNClassifier(ClassifierMixin, NeighborsModel):
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the winning class for each row of `X`."""
-        queries = checks.query_rows(self, X)
-        # The same as self._elect(queries), but quicker when they are a picture's grid of spots.
-        winners = skip_foregone_votes(self, queries, self._elect)
+        # The same as self._elect(X), but quicker when X is a picture's grid of spots.
+        winners = skip_foregone_votes(self, X, self._elect)
         return self.classes_[winners]
 
-    def _elect(self, queries: np.ndarray) -> np.ndarray:
-        distances, rows = self.index_.query(queries, self.n_neighbors)
+    def _elect(self, X: Any) -> np.ndarray:
+        distances, rows = self.kneighbors(X)
         # Hold the vote for a batch of queries at a time, which saves memory.
         winners = np.empty(len(rows), dtype=int)
         batch_size = 1 + VOTES_AT_ONCE // max(len(self.classes_), self.n_neighbors)

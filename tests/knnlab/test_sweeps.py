@@ -19,6 +19,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
 
 import knnlab as kl
+from knnlab.knn import Index
 from knnlab.sweeps import over_svm
 from knnlab.sweeps.over_k import ERRORS
 
@@ -136,6 +137,14 @@ def test_scikit_learns_classifier_is_searched_once_a_fold(metric, monkeypatch):
 
     monkeypatch.setattr(KNeighborsClassifier, "kneighbors", counted)
     kl.sweep_k(KNeighborsClassifier(metric=metric, algorithm="brute"), *CLASSES, [1, 9, 4], 3)
+    assert searches == [9, 9, 9]
+
+
+@pytest.mark.parametrize("options", [{"weights": "distance"}, {}])
+def test_our_classifier_searches_once_a_fold_whatever_the_score(options, monkeypatch):
+    searches, search = [], Index.query
+    monkeypatch.setattr(Index, "query", lambda *given: searches.append(given[2]) or search(*given))
+    kl.sweep_k(kl.KNNClassifier(**options), *CLASSES, [1, 9, 4], 3, "f1_macro")
     assert searches == [9, 9, 9]
 
 

@@ -7,12 +7,12 @@ If they can, it is cut into smaller tiles, which look only at those rows, down t
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Any
 
 import numpy as np
 
-from knnlab.checks import check_k
+from knnlab import checks
 
 CUTS, MOST_FIRST_CUTS = 3, 24  # Along each side of a tile, and of the picture.
 HIGHEST_RANK_BY_MINIMUM = 6  # Beyond this, a sort is quicker.
@@ -22,17 +22,20 @@ MOST_PAIRS_PER_PIXEL = 30  # In one round, besides k. With more, a search is qui
 ROUNDING, FAR = 2e-6, 1e15
 
 
-def skip_foregone_votes(model: Any, queries: np.ndarray, elect: Callable) -> np.ndarray:
-    """Return `elect(queries)`. On a picture's grid, call it only for the pixels in doubt."""
-    if len(queries) >= FEWEST_PIXELS and _has_plain_vote_in_the_plane(model):
-        check_k(model.n_neighbors, len(model.codes_))
-        for flip in (1, -1):  # Either feature may be the one that changes first.
-            if axes := _axes(*queries.T[::flip]):
-                winners = _sure_winners(model, axes, model.index_.X[:, ::flip])
-                if len(unsure := np.flatnonzero(winners < 0)):
-                    winners[unsure] = elect(queries[unsure])
-                return winners
-    return elect(queries)
+def skip_foregone_votes(model: Any, X: Any, elect: Callable[[Any], np.ndarray]) -> np.ndarray:
+    """Return `elect(X)`. If X is a picture's grid, call it only on the pixels in doubt."""
+    is_large = isinstance(X, Sized) and len(X) >= FEWEST_PIXELS
+    if not (is_large and hasattr(model, "codes_") and _has_plain_vote_in_the_plane(model)):
+        return elect(X)
+    queries, rows = checks.query_rows(model, X), model.index_.X
+    checks.check_k(model.n_neighbors, len(rows))
+    for flip in (1, -1):  # Either feature may be the one that changes first.
+        if axes := _axes(*queries.T[::flip]):
+            winners = _sure_winners(model, axes, rows[:, ::flip])
+            if len(unsure := np.flatnonzero(winners < 0)):
+                winners[unsure] = elect(checks.take_rows(X, unsure))
+            return winners
+    return elect(X)
 
 
 def _has_plain_vote_in_the_plane(model: Any) -> bool:
