@@ -28,7 +28,9 @@ def as_numbers(cells: Iterable[Cell], mark: str) -> np.ndarray:
     """Return each cell's value if `mark` is the decimal mark, or NaN if it is no such number."""
     fits = PATTERNS[mark].fullmatch
     texts = [
-        (cell if fits(cell) else "nan") if isinstance(cell, str) else str(cell).replace(".", mark)
+        (cell if fits(cell) else "nan")
+        if isinstance(cell, str)
+        else str(np.float64(cell)).replace(".", mark)
         for cell in cells
     ]
     # One translation of them all is several times quicker than one of each.

@@ -316,3 +316,9 @@ def test_a_merged_label_belongs_to_each_of_its_rows(read_sheet):
 def test_a_formula_with_no_stored_value_is_named(read_sheet):
     with pytest.raises(ValueError, match="B2 has a formula with no stored value"):
         read_sheet([["a", "b"], [1, "=A2*2"]])
+
+
+@pytest.mark.parametrize("missing", [None, [None, -999]])
+def test_none_among_the_missing_values_is_no_number(missing, tmp_path):
+    (path := tmp_path / "t.csv").write_text("name,size\na,1.5\nb,\nc,4\n", encoding="utf-8")
+    assert kl.read_table(path, missing=missing)["size"].fillna(0).tolist() == [1.5, 0, 4]
