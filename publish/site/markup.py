@@ -95,6 +95,7 @@ def keep_short_names_whole(app: Any, tree: nodes.document, page: str) -> None:
 def set_apart_task_allowances(app: Any, tree: nodes.document, page: str) -> None:
     """A lab's heading ends with its minutes and points, which go on a smaller line."""
     for title in tree.findall(nodes.title):
-        if isinstance(last := title[-1], nodes.Text) and (found := ALLOWANCE.search(last)):
+        last = title[-1] if title.children else None  # A heading may be empty.
+        if isinstance(last, nodes.Text) and (found := ALLOWANCE.search(last)):
             allowance = nodes.inline("", found[0], classes=["allowance"])
             title.replace(last, [nodes.Text(last[: found.start()]), allowance])
